@@ -9,3 +9,6 @@ minor_changes:
   - >-
     drain_batch - without task files, Ansible's default of five forks no longer holds back a wider ``max_unavailable``,
     up to 50 nodes. To keep five at a time, give ``-f 5``.
+  - >-
+    drain_batch - Ansible's loop no longer takes up to a core while the hosts wait. In the rollout's own plays it looks
+    less often, unless ``internal_poll_interval`` is set.

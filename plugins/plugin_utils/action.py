@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import hashlib
 import io
 import json
@@ -40,6 +41,8 @@ _PATH_OPTIONS = ("kubeconfig", "ca_cert", "ssl_ca_cert", "client_cert", "cert_fi
 # progress lines back until the wait that they are about has ended.
 if isinstance(sys.stdout, io.TextIOWrapper):
     sys.stdout.reconfigure(line_buffering=True)
+# What is imported by now stays for good. No worker need search it for garbage, and so copy it, nor the exit either.
+gc.freeze()
 
 
 class KubeAction(ActionBase):  # type: ignore[misc]

@@ -25,13 +25,16 @@ from ..module_utils.rollout.rules.options import RolloutOptions, deadline_of
 from ..module_utils.rollout.rules.plan import RESUMED, STAGES, Plan, Work
 from ..module_utils.rollout.rules.steering import SteeringOptions
 from ..module_utils.state.journal import ABANDONED, NOT_STARTED
-from . import forks, gate_action, news, user_files
+from . import forks, gate_action, news, polling, user_files
 from .command_line import typed_command
 from .gate_action import GateAction
 from .inventory import assign_hosts
 from .logbook import Logbook
 from .node_action import Assignment
 from .notices import Notices
+from .strategies import before_each_fork
+
+before_each_fork(polling.slow_down)
 
 _REPORTS: dict[str, Callable[[Object], str]] = {
     "report": lambda report: json.dumps(report, indent=2) + "\n",

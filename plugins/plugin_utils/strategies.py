@@ -10,13 +10,16 @@ from collections.abc import Callable
 from ansible.playbook.play import Play
 from ansible.plugins.strategy import StrategyBase
 
+_VISITORS: list[Callable[[StrategyBase, Play], None]] = []
+before_each_fork = _VISITORS.append
 
-def before_each_fork(visit: Callable[[StrategyBase, Play], None]) -> None:
+
+def _visit() -> None:
     """A worker is forked from inside its strategy's `run`, which has the play."""
+    for frame, _line in traceback.walk_stack(inspect.currentframe()):
+        if frame.f_code.co_name == "run" and isinstance(strategy := frame.f_locals.get("self"), StrategyBase):
+            for visitor in _VISITORS:
+                visitor(strategy, frame.f_locals["iterator"]._play)
 
-    def find_the_play() -> None:
-        for frame, _line in traceback.walk_stack(inspect.currentframe()):
-            if frame.f_code.co_name == "run" and isinstance(strategy := frame.f_locals.get("self"), StrategyBase):
-                visit(strategy, frame.f_locals["iterator"]._play)
 
-    os.register_at_fork(before=find_the_play)
+os.register_at_fork(before=_visit)
