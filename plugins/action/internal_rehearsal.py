@@ -11,7 +11,7 @@ from ..module_utils.maintenance.rules.states import HOOKS
 from ..module_utils.rehearsal import programs, saved
 from ..module_utils.rehearsal.rehearse import rehearse
 from ..module_utils.rehearsal.rules import answer
-from ..module_utils.rehearsal.rules.options import RehearseVariables, script_of
+from ..module_utils.rehearsal.rules.options import RehearseVariables, has_tasks, script_of
 from ..module_utils.rehearsal.rules.selection import require_chosen_nodes
 from ..module_utils.rehearsal.stage.clock import SharedClock
 from ..module_utils.rehearsal.timekeeping import CLOCK_VARIABLE, keep_time
@@ -57,8 +57,7 @@ class ActionModule(RolloutAction):
             saved.save(copy, Path(files["save"]))
             self.show(f"The copy is saved in {files['save']}.")
         is_upgrade = bool(task_vars.get("upgrade_version"))
-        has_tasks = is_upgrade or any(getattr(options, hook) for hook in HOOKS)
-        forks = None if self.may_widen(task_vars, has_tasks) else task_vars["ansible_forks"]
+        forks = None if self.may_widen(task_vars, has_tasks(options, is_upgrade)) else task_vars["ansible_forks"]
         script = script_of(options, own.task_seconds, forks, is_upgrade)
         report = rehearse(copy, script, programs.find(copy["kubernetes"], folder, self.show), self.show)
 

@@ -16,7 +16,7 @@ from ..kube.watch import Informer, Watch, replay
 from ..memo import Memo
 from ..state.hold import HeldNode
 from ..task import Task
-from .rules.relevance import essentials, is_bystander, is_in, is_tally, tally
+from .rules.relevance import counts_anywhere, essentials, is_bystander, is_in, is_tally, tally
 
 # Up to this many nodes, a list costs less than a write and a watch.
 FEW = 40
@@ -90,6 +90,6 @@ class Census:
         return list(nodes.values()), version
 
     def _keep(self, found: Snapshot) -> None:
-        self._nodes, self._watched = ([node for node in found[0] if node.get("pools") != []], found[1]), None
+        self._nodes, self._watched = (list(filter(counts_anywhere, found[0])), found[1]), None
         if self._size > FEW:
             self._memo.write([self._nodes, self._size, self._pools])

@@ -8,7 +8,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from ..core.failure import Failure
 from ..core.objects import Object, is_cordoned, is_ready, name_of, timestamp, uid_of
@@ -89,8 +89,7 @@ class Admission:
         if self.job_marks and self._jobs_read.passed:
             self._read_jobs()
         nodes = list({name_of(node): node for node in (*self._under_jobs, *self.census.nodes)}.values())
-        node = next((node for node in nodes if uid_of(node) == uid_of(self._held.node)), None)
-        if node is None:
+        if not (node := self._ours_among(nodes)):
             raise NodeGone(self._held.name)
         if self._held.record.phase == ADMITTING:
             require_go_ahead(node, self._settings, progress)
@@ -120,7 +119,10 @@ class Admission:
 
     def _as_last_seen(self) -> Object:
         """Our own copy of the node may be as old as its wait."""
-        return next((node for node in self.census.nodes if uid_of(node) == uid_of(self._held.node)), self._held.node)
+        return self._ours_among(self.census.nodes) or self._held.node
+
+    def _ours_among(self, nodes: Iterable[Object]) -> Object | None:
+        return next((node for node in nodes if uid_of(node) == uid_of(self._held.node)), None)
 
     @property
     def _pools(self) -> list[str]:

@@ -40,3 +40,7 @@ def is_tally(kept: Object) -> bool:
 
 def is_in(pool: str, kept: Object) -> bool:
     return pool in kept["pools"] if is_tally(kept) else selectors.matches(pool, labels_of(kept))
+
+
+def counts_anywhere(kept: Object) -> bool:
+    return not is_tally(kept) or bool(kept["pools"])

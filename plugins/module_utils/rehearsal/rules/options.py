@@ -72,6 +72,10 @@ class Script:
     left_out: list[str] = dataclasses.field(default_factory=list)
 
 
+def has_tasks(options: RolloutOptions, is_upgrade: bool) -> bool:
+    return is_upgrade or any(getattr(options, hook) for hook in HOOKS)
+
+
 def script_of(
     options: RolloutOptions, task_seconds: float | None, forks: int | None, is_upgrade: bool = False
 ) -> Script:
@@ -83,5 +87,5 @@ def script_of(
     if options.kubelet_version:
         left_out.append(f"Whether the kubelets may go to {options.kubelet_version} was not tried: --check says that.")
     if task_seconds is None:
-        task_seconds = USUAL_TASK_SECONDS if is_upgrade or any(getattr(options, hook) for hook in HOOKS) else 0
+        task_seconds = USUAL_TASK_SECONDS if has_tasks(options, is_upgrade) else 0
     return Script(passed, task_seconds, forks, left_out)
