@@ -55,7 +55,12 @@ def swap(client: Client, found: Journal, data: Object, dry_run: bool = False) ->
 
 
 def write(client: Client, key: str, data: Object) -> None:
-    client.retry(lambda: client.patch(path_of(key), {"data": data}, "merge"))
+    store.write_keys(client, path_of(key), data)
+
+
+def entry_in_detail(node: Object, outcome: str) -> Entry:
+    entered = record.entered if (record := record_of(node)) else {}
+    return Entry(outcome, name_of(node), times=entered and {**entered, outcome: int(time.time())})
 
 
 def note_vanished(client: Client, settings: Settings, name: str) -> None:
@@ -73,10 +78,7 @@ def note(
     key, run = settings.membership.key, settings.run
 
     def entry(journal: Journal) -> str:
-        told = Entry(outcome)
-        if key and not settings.membership.is_large:
-            entered = record.entered if (record := record_of(node)) else {}
-            told = Entry(outcome, name_of(node), times=entered and {**entered, outcome: int(time.time())})
+        told = entry_in_detail(node, outcome) if key and not settings.membership.is_large else Entry(outcome)
         if outcome != FAILED:
             return str(told)
         has_room = key and sum(bool(other.error) for other in journal.entries.values()) < _MOST_ERRORS
@@ -89,7 +91,8 @@ def note(
         return [] if journal.outcome_of(node) == DONE else guarded(config_map, {path: entry(journal)})
 
     if key and outcome == DONE:
-        write(client, key, {key_for(node): entry(Journal())})
+        # The details of the many that are done go into the history.
+        write(client, key, {key_for(node): str(Entry(DONE))})
     elif key:
         client.update(path_of(key), unless_done)
     else:

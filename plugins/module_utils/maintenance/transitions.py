@@ -11,10 +11,10 @@ from typing import NamedTuple
 from ..state import journal, record
 from .rules.request import FINISHED, STARTED, Request
 from .rules.states import STORED, Event, State
-from .steps.availability import NoteWorkloads
 from .steps.deregister import Deregister
 from .steps.evict import Evict, Surges
 from .steps.health import Health, Soak
+from .steps.history import NoteHistory
 from .steps.notes import EndOfHook, NoteReboot, NoteSetback, Outcome
 from .steps.silence import Silence
 from .steps.slot import Cordon, Slot
@@ -29,15 +29,15 @@ class Transition(NamedTuple):
 S, E = State, Event
 SLOT, CORDON, EVICT, HEALTH, SOAK = Slot(), Cordon(), Evict(), Health(), Soak()
 END_OF_HOOK, REBOOT, SETBACK = EndOfHook(), NoteReboot(), NoteSetback()
-SILENCE, DEREGISTER, SURGES, WORKLOADS = Silence(), Deregister(SLOT), Surges(), NoteWorkloads()
+SILENCE, DEREGISTER, SURGES, HISTORY = Silence(), Deregister(SLOT), Surges(), NoteHistory()
 
 _DRAINING = (S.DRAINING, S.PRE_DRAIN)
 _RESTORING = (S.RESTORING, S.PRE_UNCORDON)
 _UNCORDONED = (S.UNCORDONED, S.POST_UNCORDON)
 _UNDOING = (S.UNDOING, S.UNDOING_PRE_UNCORDON)
 _UNDONE = (S.UNDONE, S.UNDONE_POST_UNCORDON)
-_COMPLETE = (SOAK.run, HEALTH.run, WORKLOADS.run, Outcome(journal.DONE).run, SLOT.undo, SILENCE.undo)
-_SET_BACK = (SETBACK.run, SURGES.undo, WORKLOADS.run)
+_COMPLETE = (SOAK.run, HEALTH.run, NoteHistory(is_done=True).run, Outcome(journal.DONE).run, SLOT.undo, SILENCE.undo)
+_SET_BACK = (SETBACK.run, SURGES.undo, HISTORY.run)
 _FAIL = (*_SET_BACK, SILENCE.undo)
 
 _ROWS: list[tuple[Sequence[State], Event, State, Sequence[Callable[[Maintenance], StepResult]]]] = [
@@ -50,7 +50,7 @@ _ROWS: list[tuple[Sequence[State], Event, State, Sequence[Callable[[Maintenance]
     (_DRAINING, E.ADVANCE, S.MAINTAINING, [SLOT.run, END_OF_HOOK.run, DEREGISTER.run, SILENCE.run, EVICT.run]),
     # And back.
     ([S.MAINTAINING, S.PARKED], E.ADVANCE, S.RESTORING, [REBOOT.run]),
-    ([S.MAINTAINING, S.RESTORING, S.PARKED], E.PARK, S.PARKED, [REBOOT.run, WORKLOADS.run, Outcome(record.PARKED).run]),
+    ([S.MAINTAINING, S.RESTORING, S.PARKED], E.PARK, S.PARKED, [REBOOT.run, HISTORY.run, Outcome(record.PARKED).run]),
     ([S.RESTORING], E.HOOK, S.PRE_UNCORDON, [HEALTH.run]),
     (_RESTORING, E.ADVANCE, S.UNCORDONED, [END_OF_HOOK.run, HEALTH.run, CORDON.undo]),
     ([S.UNCORDONED], E.HOOK, S.POST_UNCORDON, [HEALTH.run, EVICT.undo]),

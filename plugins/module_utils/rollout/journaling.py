@@ -15,7 +15,7 @@ from ..core.objects import Object, annotations_of, dig, name_of, timestamp
 from ..kube.errors import Conflict, NotFound, Transient
 from ..kube.resources import CONFIG_MAPS, LEASES, NODES
 from ..maintenance.driver import fail_lost_hosts
-from ..state import runs, store
+from ..state import history, runs, store
 from ..state.journal import ABANDONED, RUNNING, STOPPED, Agenda, Journal, about_text
 from ..state.record import ADMITTING, ANNOTATION, FAILED, IN_FLIGHT, LABEL, Record, UnreadableRecord, compact, record_of
 from ..task import Task
@@ -51,13 +51,16 @@ def open_rollout(
             archived = archive.recall(client, asked.key) if name else None
             created = {"metadata": metadata, "data": archived.data if archived else new}
             found = Journal(store.create(client, CONFIG_MAPS, created))
+            history.begin(client, found, is_afresh=True)
             if not archived:
                 return found
         if name:
             require_not_abandoned(found)
         if found.stop and (found.abandoned or not found.completed):
             _require_stop_served(task, found, run, seen_stop)
-        if found.finished and not name:
+        begins_anew = bool(found.finished) and not name
+        history.begin(client, found, is_afresh=begins_anew)
+        if begins_anew:
             return journal.swap(client, found, {**dict.fromkeys(found.data), **new})
         data = {"about": about_text({**found.about, **current}), "completed": None, "ended": None, **this_run}
         data["control"] = RUNNING if found.completed or found.control == STOPPED else found.control

@@ -13,7 +13,7 @@ from ..core.objects import Object, dig, name_of, uid_of
 from ..kube.resources import LEASES, NODES
 from ..maintenance.rules.setbacks import WAITING
 from ..nodes.rules.quorum import is_control_plane
-from ..state import runs, store, waits
+from ..state import history, runs, store, waits
 from ..state.admission_lease import AdmissionLease
 from ..state.record import ADMITTING, MAINTAINING, UnreadableRecord, record_of
 from ..task import Task
@@ -33,6 +33,7 @@ def read_status(task: Task, name: str = "", with_report: bool = False) -> Object
         if not named:
             task.warn(f"No rollout is named {name!r}.")
         journals = [named] if named else []
+    journals = [found.told_by(history.find(client, found.key)) for found in journals]
     journals.sort(key=lambda found: (not found.finished, found.finished or found.about.get("began", "")))
     stored = client.list(LEASES.path(None, store.NAMESPACE), labelSelector=f"{store.KIND_LABEL}=run")
     live = {name_of(lease).removeprefix("run-"): lease for lease in stored if _is_fresh(lease, now)}

@@ -1,4 +1,4 @@
-"""What the workloads on a node lived through, as a rollout's journal keeps it beside the node's entry."""
+"""What the workloads on a node lived through, as a rollout's history keeps it beside the node's entry."""
 
 from __future__ import annotations
 
@@ -13,29 +13,29 @@ from .record import compact
 Figures = Mapping[str, Mapping[str, Any]]
 
 _PREFIX = "workloads."
-# A ConfigMap holds 1 MiB, and each admission reads it. The last of the room is kept for workloads that were down.
+# A ConfigMap holds 1 MiB, and each node reads it. The last of the room is kept for workloads that were down.
 _ROOM_FOR_ALL = 100_000
 _ROOM_FOR_OUTAGES = 300_000
 
 
-def figures_by_node(journal: Journal) -> dict[str, Object]:
+def figures_by_node(history: Journal) -> dict[str, Object]:
     """By the node's UID: the `workloads` by name, and how many were `omitted` for lack of room."""
-    stored = {key.removeprefix(_PREFIX): text for key, text in journal.data.items() if key.startswith(_PREFIX)}
+    stored = {key.removeprefix(_PREFIX): text for key, text in history.data.items() if key.startswith(_PREFIX)}
     return {uid: {"workloads": {}, "omitted": 0, **json.loads(text)} for uid, text in stored.items()}
 
 
-def figures_of(journal: Journal, node: Object) -> Object:
-    return dict(json.loads(journal.data.get(_PREFIX + uid_of(node), "{}")).get("workloads", {}))
+def figures_of(history: Journal, node: Object) -> Object:
+    return dict(json.loads(history.data.get(_PREFIX + uid_of(node), "{}")).get("workloads", {}))
 
 
-def figures_data(journal: Journal, node: Object, workloads: Figures) -> dict[str, str]:
+def figures_data(history: Journal, node: Object, workloads: Figures) -> dict[str, str]:
     """The key to write, with as many of the workloads as there is room for; none if it would add nothing."""
     own, kept = _PREFIX + uid_of(node), {}
-    used = sum(len(key) + len(text) for key, text in journal.data.items() if key.startswith(_PREFIX) and key != own)
+    used = sum(len(key) + len(text) for key, text in history.data.items() if key.startswith(_PREFIX) and key != own)
     if used >= _ROOM_FOR_OUTAGES:
         return {}
     # Others may have left out what this node has noted before.
-    news = workloads if own in journal.data else _beyond(workloads, figures_by_node(journal).values())
+    news = workloads if own in history.data else _beyond(workloads, figures_by_node(history).values())
     for name, lived in sorted(news.items(), key=lambda item: "down" not in item[1]):
         size = len(compact({name: lived}))
         if used + size <= (_ROOM_FOR_OUTAGES if "down" in lived else _ROOM_FOR_ALL):

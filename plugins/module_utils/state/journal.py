@@ -6,7 +6,7 @@ import dataclasses
 import json
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 
 from ..core.objects import Object, name_of, uid_of
 from .record import PARKED, VERSION, compact, read_versioned
@@ -118,10 +118,16 @@ class Journal:
     def agenda(self) -> Agenda:
         return Agenda(**_known(Agenda, json.loads(self.data.get("agenda", "{}"))))
 
-    @property
+    @cached_property
     def entries(self) -> dict[str, Entry]:
         """By the node's UID, so that a namesake that replaces a node is not taken for done."""
         return {key.removeprefix(_NODE): Entry.parse(text) for key, text in self.data.items() if key.startswith(_NODE)}
+
+    def told_by(self, history: Journal) -> Journal:
+        """With the history's figures, and its fuller entries of the nodes that are done."""
+        unfinished = {_NODE + uid for uid in history.entries if self.entries.get(uid, Entry()).outcome != DONE}
+        told = {key: text for key, text in history.data.items() if key not in unfinished}
+        return Journal({**self.config_map, "data": {**self.data, **told}})
 
     def outcome_of(self, node: Object) -> str:
         text = self.data.get(key_for(node))

@@ -35,7 +35,7 @@ def moment_of(exchange):
         return SURGE
     if "/leases" in path and b"claims" in exchange.body:
         return "claim"
-    if "/configmaps/" in path and b"done" in exchange.body:
+    if "/configmaps/rollout-" in path and b"done" in exchange.body:
         return "done"
     if "/nodes/" in path:
         return "tasks" if MAINTAINED.encode() in exchange.body else _of_patch(exchange.json())

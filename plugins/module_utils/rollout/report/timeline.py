@@ -166,7 +166,7 @@ def _workloads(report: Object) -> list[_Markup]:
         for item in report.get("workloads", [])
     ]
     head = _tag("tr", *(_tag("td", text) for text in ("With no ready pod", "Fewest ready", "Workload")), class_="dim")
-    more = [_tag("p", "The journal had no room for more.", class_="dim")] if report.get("workloads_omitted") else []
+    more = [_tag("p", "The history had no room for more.", class_="dim")] if report.get("workloads_omitted") else []
     return [_tag("h2", "What each workload lived through"), _tag("table", head, *rows), *more] if rows else []
 
 

@@ -1,0 +1,44 @@
+"""A rollout's history: its nodes' names, times and figures, in the form of a journal. Nothing is decided by it.
+
+It is kept apart because each node reads the journal several times, and waiting nodes are sent it at every change.
+"""
+
+from __future__ import annotations
+
+import contextlib
+
+from ..core.objects import Object, name_of, uid_of
+from ..kube.client import Client
+from ..kube.errors import AlreadyExists, NotFound
+from ..kube.resources import CONFIG_MAPS
+from . import store
+from .journal import Journal
+
+_KIND = "history"
+
+
+def begin(client: Client, journal: Journal, is_afresh: bool) -> None:
+    """Kubernetes removes it with the journal, which owns it."""
+    owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": name_of(journal.config_map)}
+    owned = {"ownerReferences": [{**owner, "uid": uid_of(journal.config_map)}]}
+    metadata = {"name": f"{_KIND}-{journal.key}", "labels": {store.KIND_LABEL: _KIND}, **owned}
+    try:
+        store.create(client, CONFIG_MAPS, {"metadata": metadata})
+    except AlreadyExists:
+        if is_afresh:
+            client.patch(_path(journal.key), {"metadata": owned, "data": None}, "merge")
+
+
+def find(client: Client, key: str) -> Journal:
+    return Journal(client.find(_path(key)) or {})
+
+
+def write(client: Client, key: str, data: Object) -> Journal:
+    """Returns all of it; nothing if it has been deleted."""
+    with contextlib.suppress(NotFound):
+        return Journal(store.write_keys(client, _path(key), data))
+    return Journal()
+
+
+def _path(key: str) -> str:
+    return CONFIG_MAPS.path(f"{_KIND}-{key}", store.NAMESPACE)

@@ -1,0 +1,59 @@
+"""What only the status needs is kept out of the journal, which every node reads."""
+
+from ansible_collections.clusterops.upgrade.plugins.modules import internal
+from tests.e2e import accounts
+from tests.e2e.calling import caller
+from tests.e2e.maintaining import open_rollout
+from tests.e2e.nodes.support import finish, start
+from tests.sandbox import NODES
+
+call = caller(internal.OPERATION)
+STORE = f"/api/v1/namespaces/{accounts.NAMESPACE}/configmaps"
+
+
+def roll(cluster, membership):
+    start(cluster, rollout=membership)
+    return finish(cluster, rollout=membership)
+
+
+def report(cluster):
+    return call(cluster, call="status", arguments={"with_report": True})["report"]
+
+
+def stored(cluster):
+    return sorted(item["metadata"]["name"] for item in cluster.api.list(STORE) if "test" in item["metadata"]["name"])
+
+
+def test_the_journal_grows_by_an_outcome_and_the_status_still_tells_all(cluster):
+    cluster.scene.nodes(1)
+    cluster.scene.deployment("web", 1)
+    cluster.scene.nodes(["worker-2"])
+    membership = open_rollout(cluster)
+    before, uid = cluster.api.get(f"{STORE}/rollout-test"), cluster.api.get(f"{NODES}/worker-1")["metadata"]["uid"]
+
+    roll(cluster, membership)
+    cluster.api.delete(f"{NODES}/worker-1")
+
+    after, told = cluster.api.get(f"{STORE}/rollout-test"), report(cluster)
+    assert after["data"] == {**before["data"], f"node.{uid}": '{"outcome":"done"}'}
+    assert "managedFields" not in after["metadata"]
+    assert [(node["name"], node["outcome"], len(node["phases"])) for node in told["nodes"]] == [("worker-1", "done", 3)]
+    assert [(item["name"], item["lowest_ready"]) for item in told["workloads"]] == [("Deployment/default/web", 0)]
+
+    call(cluster, call="close", arguments={"key": "test", "run": {"id": "first"}, "is_complete": True})
+    open_rollout(cluster, name="")
+
+    assert (report(cluster)["nodes"], report(cluster)["workloads"]) == ([], [])
+
+
+def test_the_history_goes_with_its_journal_and_no_node_needs_it(cluster):
+    cluster.scene.nodes(1)
+    membership = open_rollout(cluster)
+    cluster.api.delete(f"{STORE}/history-test")
+
+    assert roll(cluster, membership)["phase"] == "done" and report(cluster)["summary"]["done"] == ["worker-1"]
+
+    open_rollout(cluster)
+    assert stored(cluster) == ["history-test", "rollout-test"]
+    cluster.api.delete(f"{STORE}/rollout-test")
+    cluster.wait_until(lambda: not stored(cluster), "the history to be collected")
