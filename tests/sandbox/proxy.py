@@ -134,7 +134,10 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def _serve(self) -> None:
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+        if len(body) < length:
+            # The client was killed between its headers and its body.
+            self._reset()
         exchange = Exchange(self.command, self.path, dict(self.headers), body, time.monotonic())
         with self.server.admit(exchange) as fault:
             if self.server.closing.wait(min(fault.delay, threading.TIMEOUT_MAX)):

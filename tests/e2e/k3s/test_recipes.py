@@ -30,7 +30,8 @@ def host_fixture(machine, url):
     """Whatever a test leaves unset, no host looks further than the mirror."""
 
     def host(name, version, unit, start, hop, steps=("survey", "prepare", "node"), files=(), source=url, **site):
-        node = {"hops": [hop], "version": "{{ __upgrade_offered | max }}", "folder": "/backups/hop"}
+        # ansible-core 2.16 works all of it out for the survey, which has no offers yet.
+        node = {"hops": [hop], "version": "{{ __upgrade_offered | default(['']) | max }}", "folder": "/backups/hop"}
         variables = {"node": node, "steps": steps, "upgrade_mirror": source}
         return install(machine(name, None, variables, files), version, unit, start, **site)
 

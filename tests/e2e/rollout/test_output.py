@@ -20,7 +20,8 @@ def test_twelve_nodes_fit_a_page(cluster, operator):
 
     outcome = operator.run("drain_batch.yml", {**WITH_TASKS, "drain_batch_max_unavailable": 3}, env=PROGRESS)
 
-    lines = [line for line in outcome.output.splitlines() if not line.startswith("[WARNING]")]
+    # Ansible's own warnings come first, and ansible-core 2.16 wraps them.
+    lines = re.sub(r"\A\[[A-Z ]*WARNING.*?^(?=\d\d:)", "", outcome.output, flags=re.DOTALL | re.MULTILINE).splitlines()
     assert len(outcome.output.splitlines()) <= 80 and all(re.match(r"\d\d:\d\d:\d\d \S", line) for line in lines), (
         outcome
     )

@@ -12,7 +12,7 @@ FORMAT_1 = "67e1a003c37069128123152b4bc14cd9d2c280ea"
 def test_a_rollout_that_was_killed_on_the_released_commit(cluster, operator):
     cluster.scene.nodes(3)
     cluster.scene.deployment("web", 3, budget={"maxUnavailable": 1})
-    released = operator.directory / "released"
+    released = operator.directory / "first-release"
     released.mkdir()
     archive = subprocess.run(["git", "archive", FORMAT_1], cwd=ROOT, capture_output=True, check=True).stdout
     subprocess.run(["tar", "--extract"], cwd=released, input=archive, check=True)
@@ -30,6 +30,6 @@ def test_a_rollout_that_was_killed_on_the_released_commit(cluster, operator):
 
     again = operator.run("drain_batch.yml", WITH_TASKS)
 
-    assert worked(again)[0] == "worker-2" and "Carrying on with the rollout" in again.output
-    assert sorted(before + worked(again)) == ["worker-1", "worker-2", "worker-3"]
+    assert "Carrying on with the rollout" in again.output
+    assert (before, worked(again)) == (["worker-1"], ["worker-2", "worker-3"])
     assert (cluster.scene.cordoned(), phases(cluster)) == ([], {})
