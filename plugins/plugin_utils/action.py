@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import contextlib
 import gc
 import hashlib
@@ -41,8 +42,9 @@ _PATH_OPTIONS = ("kubeconfig", "ca_cert", "ssl_ca_cert", "client_cert", "cert_fi
 # progress lines back until the wait that they are about has ended.
 if isinstance(sys.stdout, io.TextIOWrapper):
     sys.stdout.reconfigure(line_buffering=True)
-# What is imported by now stays for good. No worker need search it for garbage, and so copy it, nor the exit either.
-gc.freeze()
+# The collector need not go through what a worker inherits, which would copy all its pages; nor through all at the exit.
+os.register_at_fork(after_in_child=gc.freeze)
+atexit.register(gc.freeze)
 
 
 class KubeAction(ActionBase):  # type: ignore[misc]

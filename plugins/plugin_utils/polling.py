@@ -12,7 +12,7 @@ from ansible.plugins.strategy import StrategyBase
 
 _USUAL, _ORIGIN = constants.config.get_config_value_and_origin("DEFAULT_INTERNAL_POLL_INTERVAL")
 # In seconds. A task that has ended waits for half of the pause, on average.
-_SHORTEST, _FOR_EACH_HOST, _LONGEST = 0.01, 0.0003, 0.2
+_SHORTEST, _FOR_EACH_HOST, _LONGEST = 0.03, 0.0003, 0.2
 
 
 def slow_down(strategy: StrategyBase, play: Play) -> None:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import dataclasses
 import time
 from collections.abc import Collection
-from datetime import datetime
 
 from ..admission import journal
 from ..core.failure import Failure
-from ..core.objects import Object, dig, name_of, uid_of
+from ..core.objects import Object, dig, name_of, parse_timestamp, uid_of
 from ..kube.resources import LEASES, NODES
 from ..maintenance.rules.setbacks import WAITING
 from ..nodes.rules.quorum import is_control_plane
@@ -71,7 +70,7 @@ def _sighting(task: Task, node: Object, live: Object, claims: Collection[str]) -
 
 def _is_fresh(lease: Object, now: float) -> bool:
     """By this machine's clock, which will do for a display. Whatever acts on a run's death watches its Lease."""
-    renewed = datetime.fromisoformat(lease["spec"]["renewTime"].replace("Z", "+00:00")).timestamp()
+    renewed = parse_timestamp(lease["spec"]["renewTime"]).timestamp()
     return now - renewed < float(dig(lease, "spec", "leaseDurationSeconds") or runs.DEFAULT_SILENCE)
 
 

@@ -7,6 +7,7 @@ import json
 import time
 import uuid
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from ..core.failure import Failure
@@ -106,9 +107,13 @@ class Record:
 
 def record_of(subject: Object) -> Record | None:
     text = annotations_of(subject).get(ANNOTATION)
-    if text is None:
-        return None
-    what = f"The annotation {ANNOTATION} on {name_of(subject)}"
+    return None if text is None else _parse(text, name_of(subject))
+
+
+@lru_cache(maxsize=256)
+def _parse(text: str, name: str) -> Record:
+    """A waiting node looks at all records after every change, and nearly all are as they were."""
+    what = f"The annotation {ANNOTATION} on {name}"
     stored = read_versioned(text, what)
     if stored.get("phase") not in (CORDONED, ADMITTING, *HOLDING):
         raise UnreadableRecord(f"{what} has no known phase. If no run is at work there, remove it.")
