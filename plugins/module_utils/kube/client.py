@@ -30,7 +30,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 Snapshot = tuple[list[Object], str]
 
-CONCURRENCY = 8
+CONCURRENCY = 16
 _PAGE_SIZE = 500
 _REQUEST_TIMEOUT = 35
 _FIRST_PAUSE = 0.01

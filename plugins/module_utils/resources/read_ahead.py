@@ -10,8 +10,8 @@ from ..kube.client import CONCURRENCY, Client, parallel_map
 from ..kube.errors import ApiError
 from .targets import Target
 
-# Fewer are read in two rounds of requests, which is what a list takes.
-_FEWEST = 2 * CONCURRENCY + 1
+# Fewer are read in one round of requests, and a list takes two.
+_FEWEST = CONCURRENCY + 1
 _MOST_LISTED_FOR_EACH = 4
 
 

@@ -20,7 +20,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from urllib.parse import urlencode, urlsplit
 
-CONNECTIONS = 8
+CONNECTIONS = 16
 # The sandbox writes its kubeconfig as JSON.
 CONFIG = json.loads(Path(os.environ["KUBECONFIG"]).read_text())
 CLUSTER, USER = CONFIG["clusters"][0]["cluster"], CONFIG["users"][0]["user"]

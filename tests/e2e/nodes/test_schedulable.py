@@ -87,7 +87,7 @@ def test_one_failing_node_hides_no_other_and_concurrency_is_bounded(cluster):
 
     assert "1 of 30 nodes" in result["msg"] and "worker-7: " in result["msg"] and "a webhook says no" in result["msg"]
     assert sum(node["changed"] for node in result["nodes"]) == len(cluster.scene.cordoned()) == 29
-    assert proxy.peak_concurrency <= 8
+    assert proxy.peak_concurrency <= 16
 
 
 def test_bad_input_is_refused_before_the_first_write(cluster):
