@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import atexit
 import contextlib
 import gc
 import hashlib
@@ -42,9 +41,8 @@ _PATH_OPTIONS = ("kubeconfig", "ca_cert", "ssl_ca_cert", "client_cert", "cert_fi
 # progress lines back until the wait that they are about has ended.
 if isinstance(sys.stdout, io.TextIOWrapper):
     sys.stdout.reconfigure(line_buffering=True)
-# The collector need not go through what a worker inherits, which would copy all its pages; nor through all at the exit.
+# The collector need not go through what a worker inherits, which would copy all its pages.
 os.register_at_fork(after_in_child=gc.freeze)
-atexit.register(gc.freeze)
 
 
 class KubeAction(ActionBase):  # type: ignore[misc]

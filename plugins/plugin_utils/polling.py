@@ -11,8 +11,8 @@ from ansible.playbook.play import Play
 from ansible.plugins.strategy import StrategyBase
 
 _USUAL, _ORIGIN = constants.config.get_config_value_and_origin("DEFAULT_INTERNAL_POLL_INTERVAL")
-# In seconds. A task that has ended waits for half of the pause, on average.
-_SHORTEST, _FOR_EACH_HOST, _LONGEST = 0.03, 0.0003, 0.2
+# In seconds. Between two tasks of a host lie one and a half pauses, on average.
+_SHORTEST, _FOR_EACH_HOST, _LONGEST = 0.02, 0.0003, 0.1
 
 
 def slow_down(strategy: StrategyBase, play: Play) -> None:

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import datetime
 from statistics import median_low
 
-from .objects import Object, condition, dig, is_deleting, is_ready
+from .objects import Object, condition, dig, is_deleting, is_ready, parse_timestamp
 
 # A pod that became Ready later than this after its start has been unready in between.
 _LONGEST_START = 1800
@@ -42,5 +41,4 @@ def containers_of(pod: Object) -> list[Object]:
 
 
 def seconds_between(earlier: str, later: str) -> float:
-    # Many times faster than `parse_timestamp`, and a plan asks for every pod.
-    return (datetime.fromisoformat(later[:19]) - datetime.fromisoformat(earlier[:19])).total_seconds()
+    return (parse_timestamp(later) - parse_timestamp(earlier)).total_seconds()

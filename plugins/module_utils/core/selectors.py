@@ -64,7 +64,10 @@ def requirements_of(selector: Object) -> list[Requirement]:
 
 def selects(selector: Object | None, labels: Mapping[str, str]) -> bool:
     """Whether a LabelSelector matches. An empty one matches all, an absent one nothing."""
-    return selector is not None and all_match(requirements_of(selector), labels)
+    # A drain asks this of every pod and PDB at each change, and nearly all differ in a plain label.
+    if selector is None or not (selector.get("matchLabels") or {}).items() <= labels.items():
+        return False
+    return all_match(requirements_of(selector), labels)
 
 
 def all_match(requirements: Iterable[Requirement], labels: Mapping[str, str]) -> bool:

@@ -28,7 +28,7 @@ class CallbackModule(CallbackBase):
 
 @pytest.mark.parametrize(
     ("settings", "during", "afterwards"),
-    [("", "7, 0.033", "5, 0.001"), ("forks = 6\ninternal_poll_interval = 0.02", "6, 0.02", "6, 0.02")],
+    [("", "7, 0.023", "5, 0.001"), ("forks = 6\ninternal_poll_interval = 0.01", "6, 0.01", "6, 0.01")],
 )
 def test_the_forks_and_the_pause_are_the_users_own_afterwards(cluster, operator, settings, during, afterwards):
     cluster.scene.nodes(8)
