@@ -33,7 +33,7 @@ from .rules import identity, stages
 from .rules.options import RolloutOptions
 from .rules.plan import NodePlan, Plan, Work
 
-# Of so many nodes, the journal has room for the times.
+# Of so many nodes, the history has room for the times.
 _MOST_IN_DETAIL = 1000
 
 

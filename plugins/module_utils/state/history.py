@@ -9,33 +9,37 @@ import contextlib
 
 from ..core.objects import Object, name_of, uid_of
 from ..kube.client import Client
-from ..kube.errors import AlreadyExists, NotFound
+from ..kube.errors import Forbidden, Invalid, NotFound
 from ..kube.resources import CONFIG_MAPS
 from . import store
 from .journal import Journal
 
 _KIND = "history"
+# Where it has been deleted, or a quota or a policy is against it, the rollout does without.
+_REFUSALS = (NotFound, Forbidden, Invalid)
 
 
 def begin(client: Client, journal: Journal, is_afresh: bool) -> None:
     """Kubernetes removes it with the journal, which owns it."""
     owner = {"apiVersion": "v1", "kind": "ConfigMap", "name": name_of(journal.config_map)}
-    owned = {"ownerReferences": [{**owner, "uid": uid_of(journal.config_map)}]}
-    metadata = {"name": f"{_KIND}-{journal.key}", "labels": {store.KIND_LABEL: _KIND}, **owned}
-    try:
-        store.create(client, CONFIG_MAPS, {"metadata": metadata})
-    except AlreadyExists:
-        if is_afresh:
-            client.patch(_path(journal.key), {"metadata": owned, "data": None}, "merge")
+    owners = [{**owner, "uid": uid_of(journal.config_map)}]
+    with contextlib.suppress(*_REFUSALS):
+        if not (found := client.find(_path(journal.key))):
+            metadata = {"name": f"{_KIND}-{journal.key}", "labels": {store.KIND_LABEL: _KIND}}
+            store.create(client, CONFIG_MAPS, {"metadata": {**metadata, "ownerReferences": owners}})
+        elif is_afresh or found["metadata"].get("ownerReferences") != owners:
+            client.patch(_path(journal.key), {"metadata": {"ownerReferences": owners}, "data": None}, "merge")
 
 
 def find(client: Client, key: str) -> Journal:
-    return Journal(client.find(_path(key)) or {})
+    with contextlib.suppress(*_REFUSALS):
+        return Journal(client.get(_path(key)))
+    return Journal()
 
 
 def write(client: Client, key: str, data: Object) -> Journal:
-    """Returns all of it; nothing if it has been deleted."""
-    with contextlib.suppress(NotFound):
+    """Returns all of it."""
+    with contextlib.suppress(*_REFUSALS):
         return Journal(store.write_keys(client, _path(key), data))
     return Journal()
 

@@ -5,7 +5,7 @@ from tests.e2e import accounts
 from tests.e2e.calling import caller
 from tests.e2e.maintaining import open_rollout
 from tests.e2e.nodes.support import finish, start
-from tests.sandbox import NODES
+from tests.sandbox import NODES, Fault
 
 call = caller(internal.OPERATION)
 STORE = f"/api/v1/namespaces/{accounts.NAMESPACE}/configmaps"
@@ -57,3 +57,27 @@ def test_the_history_goes_with_its_journal_and_no_node_needs_it(cluster):
     assert stored(cluster) == ["history-test", "rollout-test"]
     cluster.api.delete(f"{STORE}/rollout-test")
     cluster.wait_until(lambda: not stored(cluster), "the history to be collected")
+
+
+def test_a_quota_that_leaves_no_room_for_the_history_stops_no_rollout(cluster):
+    cluster.scene.nodes(1)
+    open_rollout(cluster)
+    cluster.api.delete(f"{STORE}/history-test")
+    quotas = STORE.replace("configmaps", "resourcequotas")
+    cluster.api.create(quotas, {"metadata": {"name": "none"}, "spec": {"hard": {"configmaps": "0"}}})
+    cluster.wait_until(lambda: cluster.api.get(f"{quotas}/none")["status"].get("used"), "the quota to be in force")
+
+    membership = open_rollout(cluster)
+    cluster.api.delete(f"{quotas}/none")
+
+    assert roll(cluster, membership)["phase"] == "done" and stored(cluster) == ["rollout-test"]
+
+
+def test_a_refused_write_to_the_history_fails_no_node(cluster):
+    cluster.scene.nodes(1)
+    membership = open_rollout(cluster)
+
+    with cluster.proxy(Fault(method="PATCH", path="history-test", status=422)) as proxy:
+        assert roll(proxy, membership)["phase"] == "done"
+
+    assert any(exchange.faulted for exchange in proxy.requests) and not cluster.scene.cordoned()

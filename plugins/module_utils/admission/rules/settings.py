@@ -42,7 +42,7 @@ class Membership:
     window_shuts: float | None = None
     # Runs whose failures came before this one began, and do not count against it.
     earlier_runs: Sequence[str] = ()
-    # The journal has room for no more than each node's outcome.
+    # There is no room for the nodes' names and times.
     is_large: bool = False
 
     # The node that was planned for. A namesake may be another machine, at another address.
