@@ -56,7 +56,7 @@ def seconds_down(lived: Lived) -> int:
             since = None if is_up else at
         elif is_up:
             total, since = total + at - since, None
-    return max(round(total), bool(lived.get("down")))
+    return max(round(total), 1 if lived.get("down") else 0)
 
 
 def summed_up(by_node: Iterable[Mapping[str, Lived]]) -> list[Object]:
