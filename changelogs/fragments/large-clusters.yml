@@ -12,3 +12,7 @@ minor_changes:
   - >-
     drain_batch - Ansible's loop no longer takes up to a core while the hosts wait. In the rollout's own plays it looks
     less often, unless ``internal_poll_interval`` is set.
+bugfixes:
+  - >-
+    drain_batch - if a rollout's journal is deleted during a run, the nodes in flight finish and no other starts. The
+    run used to wait for a node that had failed without saying so on its record.

@@ -90,16 +90,17 @@ def note(
         journal, path = Journal(config_map), ("data", key_for(node))
         return [] if journal.outcome_of(node) == DONE else guarded(config_map, {path: entry(journal)})
 
-    if key and outcome == DONE:
-        # The details of the many that are done go into the history.
-        write(client, key, {key_for(node): str(Entry(DONE))})
-    elif key:
-        client.update(path_of(key), unless_done)
-    else:
-        # Annotations hold a quarter of what a ConfigMap does, so only what another host will ask for is kept.
-        matters = outcome == FAILED or (is_control_plane(node) and outcome != SKIPPED)
-        if matters:
-            runs.announce(client, run.id, run.holder, settings.options.heartbeat_timeout)
-        patch = {"metadata": {"annotations": {PREFIX + key_for(node): entry(Journal()) if matters else None}}}
-        with contextlib.suppress(NotFound):
+    # Whether the journal or the Lease has been deleted, the node's own record must still follow.
+    with contextlib.suppress(NotFound):
+        if key and outcome == DONE:
+            # The details of the many that are done go into the history.
+            write(client, key, {key_for(node): str(Entry(DONE))})
+        elif key:
+            client.update(path_of(key), unless_done)
+        else:
+            # Annotations hold a quarter of what a ConfigMap does, so only what another host will ask for is kept.
+            matters = outcome == FAILED or (is_control_plane(node) and outcome != SKIPPED)
+            if matters:
+                runs.announce(client, run.id, run.holder, settings.options.heartbeat_timeout)
+            patch = {"metadata": {"annotations": {PREFIX + key_for(node): entry(Journal()) if matters else None}}}
             client.retry(lambda: client.patch(runs.lease_path(run.id), patch, "merge"))

@@ -228,3 +228,20 @@ def test_nodes_left_drained_are_brought_back_by_a_later_run(cluster, operator):
 
     operator.run("drain_batch.yml", EVERY)
     assert (cluster.scene.cordoned(), phases(cluster)) == ([], {})
+
+
+@pytest.mark.parametrize("ending", ["done", "failed"])
+def test_once_the_journal_is_deleted_the_node_in_flight_ends_and_no_other_starts(cluster, operator, ending):
+    cluster.scene.nodes(2)
+    stall = Stall(cluster, operator, "worker-1")
+    operator.write("tasks.yml", [stall.task, fail_on("worker-1" if ending == "failed" else "none")])
+    run = operator.start("drain_batch.yml", {**REPORTED, "drain_batch_name": "lost"}, "-f1")
+    stall.wait()
+
+    cluster.api.delete("/api/v1/namespaces/clusterops-upgrade/configmaps/rollout-lost")
+    stall.release()
+    outcome = run.wait()
+
+    assert outcome.rc and "journal was deleted" in outcome.output
+    assert summary(operator) == {ending: ["worker-1"], "not_started": ["worker-2"]}
+    assert phases(cluster) == ({"worker-1": "failed"} if ending == "failed" else {})

@@ -77,7 +77,8 @@ def test_a_refused_write_to_the_history_fails_no_node(cluster):
     cluster.scene.nodes(1)
     membership = open_rollout(cluster)
 
-    with cluster.proxy(Fault(method="PATCH", path="history-test", status=422)) as proxy:
+    with cluster.proxy() as proxy:
+        proxy.add(Fault("PATCH", "history-test", status=422))
         assert roll(proxy, membership)["phase"] == "done"
 
     assert any(exchange.faulted for exchange in proxy.requests) and not cluster.scene.cordoned()

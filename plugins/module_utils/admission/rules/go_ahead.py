@@ -26,6 +26,8 @@ class TurnedAway(Exception):
 
 def require_go_ahead(node: Object, settings: Settings, journal: Journal) -> None:
     membership = settings.membership
+    if membership.key and not journal.data:
+        raise TurnedAway(NOT_STARTED, "the rollout's journal was deleted")
     if membership.key and journal.is_through(node):
         raise TurnedAway(DONE, "it is done already")
     if away := withdrawal(node, journal):

@@ -27,14 +27,16 @@ def settings(max_failures=0, key="test", **membership):
 @pytest.mark.parametrize(
     ("data", "given", "expected"),
     [
-        ({}, {}, ""),
+        ({"control": "running"}, {}, ""),
+        ({}, {"key": ""}, ""),
+        ({}, {}, "the rollout's journal was deleted"),
         ({"node.1": DONE}, {}, "it is done already"),
         ({"node.2": FAILED}, {}, "1 node failed (b)"),
         ({"node.2": FAILED}, {"max_failures": 1}, ""),
         ({"node.2": VITAL}, {"max_failures": 1}, "1 node failed (b)"),
         ({"node.2": VITAL}, {"earlier_runs": ["now"]}, ""),
         ({"control": " Stopped"}, {}, "the rollout was stopped"),
-        ({}, {"deadline": 0}, "the deadline has passed"),
+        ({"control": "running"}, {"deadline": 0}, "the deadline has passed"),
         ({"node.2": FAILED}, {"key": ""}, "a was not started, because 1 node failed (b) in this run"),
         ({"node.1": FAILED.replace('"b"', '"a"')}, {"key": ""}, ""),
     ],
