@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import socket
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -297,3 +298,14 @@ def test_the_node_controller_finds_out_a_silent_kubelet(cluster):
     assert "kube-controller-manager" in managers and is_ready(cluster.scene.node("worker-2"))
     cluster.scene.set_node_state("worker-1", "up")
     wait_until(lambda: is_ready(cluster.scene.pods_on("worker-1")[0]), "its pod")
+
+
+def test_a_broken_pipe_on_one_connection_fails_no_request_on_another(sandbox):
+    version = sandbox.api.get("/version")
+    with contextlib.closing(sandbox.admin.connect(timeout=10)) as other:
+        other.connect()
+        socket.socket.shutdown(other.sock, socket.SHUT_WR)
+        with pytest.raises(OSError):
+            other.sock.sendall(b"lost")
+
+    assert sandbox.api.get("/version") == version

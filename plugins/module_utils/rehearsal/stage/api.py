@@ -8,6 +8,7 @@ import http.client
 import json
 import select
 import socket
+import ssl
 from collections.abc import Iterator
 from urllib.parse import urlencode
 
@@ -26,6 +27,7 @@ _PATCH_TYPES = {
     "strategic": "application/strategic-merge-patch+json",
     "json": "application/json-patch+json",
 }
+_SCRATCH = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class ApiError(Exception):
@@ -140,6 +142,7 @@ class Api:
                 connection = self._idle.pop()
                 # An idle connection is readable only when the server has closed it.
                 if connection.sock and not _readable(connection.sock):
+                    _forget_tls_errors()
                     return connection
                 connection.close()
         return self._access.connect(self._timeout)
@@ -166,3 +169,12 @@ def _readable(stream: socket.socket) -> bool:
     poller = select.poll()
     poller.register(stream, select.POLLIN)
     return bool(poller.poll(0))
+
+
+def _forget_tls_errors() -> None:
+    """Python 3.13 keeps a broken pipe on record, and fails the thread's next read with it, on whichever connection.
+
+    Any other failure clears that record. See https://github.com/python/cpython/issues/148594.
+    """
+    with contextlib.suppress(ssl.SSLError):
+        _SCRATCH.set_ciphers("")
