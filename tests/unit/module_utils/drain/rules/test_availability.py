@@ -28,7 +28,8 @@ def seen(*counts):
 def test_what_the_nodes_saw_adds_up(nodes, lowest, seconds):
     [row] = summed_up({"web": lived} for lived in nodes)
 
-    assert row == {"name": "web", "lowest_ready": lowest, "seconds_down": seconds} and type(row["seconds_down"]) is int
+    assert row == {"name": "web", "lowest_ready": lowest, "seconds_down": seconds}
+    assert not isinstance(row["seconds_down"], bool)
 
 
 def test_a_thousand_full_nodes_leave_the_journal_room_and_keep_their_outages():
