@@ -44,7 +44,8 @@ class Logbook:
 
     @property
     def calls(self) -> list[Call]:
-        lines = self._calls.read_text().splitlines() if self._calls.exists() else []
+        # Another worker may be halfway through the last line.
+        lines = self._calls.read_text().split("\n")[:-1] if self._calls.exists() else []
         return [Call(**json.loads(line)) for line in lines]
 
     @property

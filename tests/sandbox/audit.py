@@ -61,7 +61,8 @@ class Audit:
     def _lines(self) -> list[bytes]:
         with self.path.open("rb") as log:
             log.seek(self._offset)
-            return [line for line in log if line.endswith(b"\n")]
+            # In one read: iterating would give a line that is just being written in two halves.
+            return [line for line in log.read().splitlines(keepends=True) if line.endswith(b"\n")]
 
 
 def _parse(line: bytes) -> Request:

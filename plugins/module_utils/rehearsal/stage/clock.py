@@ -50,6 +50,7 @@ class SharedClock(Clock):
     def new_bookings(self) -> list[tuple[float, bool]]:
         with self._bookings.open("rb") as bookings:
             bookings.seek(self._read, os.SEEK_SET)
-            lines = [line for line in bookings if line.endswith(b"\n")]
+            # In one read: iterating would give a line that is just being written in two halves.
+            lines = [line for line in bookings.read().splitlines(keepends=True) if line.endswith(b"\n")]
         self._read += sum(map(len, lines))
         return [(float(at), is_certain == b"1") for at, is_certain in map(bytes.split, lines)]
