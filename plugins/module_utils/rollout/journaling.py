@@ -51,8 +51,8 @@ def open_rollout(
             archived = archive.recall(client, asked.key) if name else None
             created = {"metadata": metadata, "data": archived.data if archived else new}
             found = Journal(store.create(client, CONFIG_MAPS, created))
-            history.begin(client, found, is_afresh=True)
             if not archived:
+                history.begin(client, found, is_afresh=True)
                 return found
         if name:
             require_not_abandoned(found)
