@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.e2e import manual
-from tests.sandbox import NODES, PODS, PREFIX, ROOT, Api, ApiError, Fault, is_ready, wait_until
+from tests.sandbox import NODES, PODS, PREFIX, ROOT, Api, ApiError, Fault, Sandbox, binaries, is_ready, wait_until
 
 PAGE = "docs/sandbox.md"
 WORKER = f"{NODES}/worker-1"
@@ -179,10 +179,10 @@ def test_a_service_account_has_a_token(cluster):
 def test_the_proxy_spoils_one_request(cluster, fault, error, written):
     cluster.scene.nodes(1)
     with cluster.proxy() as proxy:
-        proxy.add(Fault("PATCH", "/nodes/", **fault))
-        client = Api(proxy.access, timeout=2)
+        struck, client = proxy.add(Fault("PATCH", "/nodes/", **fault)), Api(proxy.access)
         with pytest.raises(error):
-            client.patch(WORKER, label("first"))
+            (Api(proxy.access, timeout=2) if error is TimeoutError else client).patch(WORKER, label("first"))
+        wait_until(lambda: struck.hits, "the request to be struck")
         assert ("seen" in client.get(WORKER)["metadata"]["labels"]) == written
         client.patch(WORKER, label("second"))
     assert [request.faulted for request in proxy.requests] == [True, False, False]
@@ -309,3 +309,14 @@ def test_a_broken_pipe_on_one_connection_fails_no_request_on_another(sandbox):
             other.sock.sendall(b"lost")
 
     assert sandbox.api.get("/version") == version
+
+
+def test_another_etcd_can_be_chosen(tmp_path, monkeypatch):
+    monkeypatch.setenv("SANDBOX_ETCD", str(etcd := tmp_path / "etcd"))
+    with pytest.raises(FileNotFoundError, match="which is no program"), Sandbox():
+        pass
+
+    etcd.write_text(f'#!/bin/sh\ntouch {tmp_path}/started\nexec {binaries.install()}/etcd "$@"\n')
+    etcd.chmod(0o700)
+    with Sandbox(frugal=True) as other:
+        assert other.storage.version().startswith("3.") and (tmp_path / "started").exists()

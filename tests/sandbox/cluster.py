@@ -37,7 +37,7 @@ class Sandbox:
     and `kubeconfig` say whom the code under test acts as: `admin`, who has a token, until `act_as` names another.
 
     Its processes and its folder go when the process that started it ends, even by `kill -9`. Several can run side by
-    side. SANDBOX_KUBERNETES chooses the version, and SANDBOX_CACHE where the binaries are kept.
+    side. docs/sandbox.md has the variables that choose its programs.
     """
 
     wait_until = staticmethod(wait_until)

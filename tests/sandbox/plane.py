@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import os
+import shutil
 from pathlib import Path
 
 from plugins.module_utils.rehearsal.stage.control_plane import ControlPlane
@@ -62,6 +64,16 @@ class SandboxPlane(ControlPlane):
     def close(self) -> None:
         self.storage.close()
         super().close()
+
+    def _program(self, name: str) -> Path:
+        chosen = os.environ.get("SANDBOX_ETCD")
+        if name != "etcd" or not chosen:
+            return super()._program(name)
+        if not (found := shutil.which(os.path.expanduser(chosen))):
+            raise FileNotFoundError(
+                f"SANDBOX_ETCD is {chosen}, which is no program. Give the path of etcd, or unset it."
+            )
+        return Path(found).absolute()
 
     def _are_namespaces_filled(self) -> bool:
         namespaces = {*_SYSTEM_NAMESPACES, *map(key_of, self.api.list("/api/v1/namespaces"))}

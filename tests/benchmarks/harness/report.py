@@ -14,8 +14,8 @@ from .bench import Bench, Figure, Measurement
 def page(name: str, description: str, bench: Bench) -> str:
     server = bench.cluster.api.get("/version")["gitVersion"]
     setting = (
-        f"Kubernetes {server}, ansible-core {version('ansible-core')}, Python {platform.python_version()}, "
-        f"{len(os.sched_getaffinity(0))} cores ({platform.machine()})."
+        f"Kubernetes {server}, etcd {bench.cluster.storage.version()}, ansible-core {version('ansible-core')}, "
+        f"Python {platform.python_version()}, {len(os.sched_getaffinity(0))} cores ({platform.machine()})."
     )
     trial = bench.size < 1
     if trial:

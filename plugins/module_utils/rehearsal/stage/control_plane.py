@@ -115,7 +115,10 @@ class ControlPlane:
         self._run("kube-scheduler", f"--kubeconfig={self.kubeconfig}", *_CLIENT_FLAGS)
 
     def _run(self, name: str, *flags: str) -> None:
-        self._keeper.start(name, [self._binaries / name, *flags, *self._flags.get(name, ())], self._go)
+        self._keeper.start(name, [self._program(name), *flags, *self._flags.get(name, ())], self._go)
+
+    def _program(self, name: str) -> Path:
+        return self._binaries / name
 
     def wait(self, probe: Callable[[], object], what: str, timeout: float = 180) -> None:
         """Raises if a program has ended meanwhile."""

@@ -40,6 +40,9 @@ class Storage:
         entries = self._etcd.create("/v3/kv/range", span)["kvs"]
         return {base64.b64decode(entry["key"]).decode().removeprefix(_ROOT): entry["mod_revision"] for entry in entries}
 
+    def version(self) -> str:
+        return str(self._etcd.get("/version")["etcdserver"])
+
     def is_up(self) -> bool:
         return bool(self._etcd.create("/v3/kv/range", {"key": _encoded(_ROOT)}))
 
