@@ -7,6 +7,7 @@ import contextlib
 import pytest
 
 from tests.benchmarks.harness import Bench, report
+from tests.benchmarks.harness.memory import MemoryGauge
 
 
 @pytest.fixture(name="bench")
@@ -32,8 +33,16 @@ def test_a_round_trip_delays_tcp_tls_and_the_request(bench):
     assert bench.command("read", "kubectl", "get", "--raw", "/version").seconds > 3 * 0.4
 
 
-def test_memory_adds_up_over_child_processes(bench):
-    holder = "python -c 'import time; held = b\"x\" * 100_000_000; time.sleep(2)'"
+def test_memory_adds_up_over_child_processes(bench, monkeypatch, tmp_path):
+    class Telling(MemoryGauge):
+        def __setattr__(self, name, value):
+            super().__setattr__(name, value)
+            if name == "peak" and value > 200e6:
+                (tmp_path / "seen").touch()
+
+    monkeypatch.setattr("tests.benchmarks.harness.bench.MemoryGauge", Telling)
+    script = f'import os, time\nheld = b"x" * 10**8\nwhile not os.path.exists("{tmp_path}/seen"): time.sleep(0.05)'
+    holder = f"timeout --foreground 60 python -c '{script}'"
 
     assert 200 < bench.command("hold", "sh", "-c", f"{holder} & {holder}; wait").megabytes < 260
 

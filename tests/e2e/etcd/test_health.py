@@ -22,17 +22,21 @@ def test_a_member_that_is_down_is_named_and_so_is_a_lost_quorum(tmp_path):
         def as_on_k3s():
             return examine(Datastore((etcd.urls["c"],), **etcd.files, is_local_only=True), 2)
 
-        def states(look):
-            return {member["name"]: member["healthy"] for member in look()["members"]}
+        def once(look, **states):
+            """The very look that shows these states: the next may fall into an election."""
+
+            def matching():
+                result = look()
+                return {member["name"]: member["healthy"] for member in result["members"]} == states and result
+
+            return wait_until(matching, f"the members to be {states}")
 
         for look in (directly, as_on_k3s):
-            wait_until(lambda look=look: look()["healthy"], "a healthy etcd")
-            assert states(look) == {"a": True, "b": True, "c": True}
+            assert once(look, a=True, b=True, c=True)["healthy"]
 
         etcd.stop("a")
         for look in (directly, as_on_k3s):
-            wait_until(lambda look=look: states(look) == {"a": False, "b": True, "c": True}, "the election")
-            result = look()
+            result = once(look, a=False, b=True, c=True)
             assert not result["healthy"]
             assert [line.partition(":")[0] for line in result["problems"]] == ["etcd member a is not healthy"]
 

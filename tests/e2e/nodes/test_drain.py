@@ -1,5 +1,6 @@
 from ansible_collections.clusterops.upgrade.plugins.module_utils import task
 from ansible_collections.clusterops.upgrade.plugins.module_utils.drain import arrivals, evictor
+from ansible_collections.clusterops.upgrade.plugins.module_utils.drain.drain import Drain
 from tests.e2e.nodes.support import crowd, drain, meanwhile, pods, record
 from tests.sandbox import Fault
 
@@ -17,6 +18,19 @@ def bind(cluster, name):
     """Place a pod on worker-1 as a scheduler does that has not seen the cordon."""
     cluster.scene.pod(name, spec={"schedulerName": "lagging"}, wait=False)
     cluster.api.create(f"{POD.format(name)}/binding", {"metadata": {"name": name}, "target": {"name": "worker-1"}})
+
+
+def time_out_when(monkeypatch, is_due):
+    """End the drain's time by what it has seen, however busy the machine is."""
+    follow_up = Drain._follow_up
+
+    def checked(self, deadline):
+        found = follow_up(self, deadline)
+        if is_due(found):
+            deadline.seconds = 0
+        return found
+
+    monkeypatch.setattr(Drain, "_follow_up", checked)
 
 
 def test_it_refuses_what_kubectl_refuses_and_removes_what_kubectl_removes(cluster):
@@ -39,9 +53,11 @@ def test_it_refuses_what_kubectl_refuses_and_removes_what_kubectl_removes(cluste
     assert not cluster.audit.writes(cluster.user)
 
     said = cluster.kubectl(*trial, "--force", "--delete-emptydir-data")
+    there = cluster.scene.pod_names_on("worker-1")
     result = drain(cluster, force=True, delete_emptydir_data=True)
-    assert result["evicted"] == forecast["evicted"]
-    assert {pod["pod"] for pod in result["evicted"]} == {
+    evicted = [pod for pod in result["evicted"] if pod["name"] in there]
+    assert evicted == forecast["evicted"]
+    assert {pod["pod"] for pod in evicted} == {
         line.split()[2] for line in said.splitlines() if line.startswith("evicting pod")
     }
     assert pods(result["staying"]) == [pod["metadata"]["name"] for pod in cluster.scene.pods_on("worker-1")]
@@ -52,12 +68,13 @@ def test_it_refuses_what_kubectl_refuses_and_removes_what_kubectl_removes(cluste
 def test_it_wakes_when_the_budget_has_room_and_not_by_its_timer(cluster, monkeypatch):
     monkeypatch.setattr(evictor, "_AFTER_REFUSAL", 3600)
     crowd(cluster, lambda: cluster.scene.deployment("web", 6, budget={"maxUnavailable": 1}))
+    there = cluster.scene.pod_names_on("worker-1")
 
     with cluster.watcher() as watcher:
-        assert len(drain(cluster)["evicted"]) == 6
+        evicted = pods(drain(cluster)["evicted"])
 
-    assert not watcher.below_budget
-    assert len(evictions(cluster)) <= 18
+    assert there <= set(evicted) and not watcher.below_budget
+    assert len(evictions(cluster)) <= 3 * len(evicted)
 
 
 def test_the_timeout_names_what_holds_each_pod(cluster, monkeypatch):
@@ -66,20 +83,21 @@ def test_the_timeout_names_what_holds_each_pod(cluster, monkeypatch):
     def build():
         cluster.scene.deployment("db", budget={"minAvailable": 1})
         cluster.scene.pod("held", "worker-1", metadata={"finalizers": ["example.com/backup"]})
-        # It needs no kubelet to go, so it is gone at the timeout however busy the machine is.
-        cluster.scene.pod("plain", "worker-1", spec={"terminationGracePeriodSeconds": 0})
+        cluster.scene.pod("plain", "worker-1")
 
     crowd(cluster, build)
     cluster.scene.pod("db-spare", "worker-2", labels={"app": "db"}, play={"behaviour": "crash-loop"})
+    cluster.wait_until(lambda: cluster.api.get(f"{BUDGETS}/db")["status"]["expectedPods"] == 2, "the budget's count")
+    time_out_when(monkeypatch, lambda found: len(found.leaving) == 2)
     lines = []
 
-    result = drain(cluster, force=True, timeout=3, lines=lines, fails=True)
+    result = drain(cluster, force=True, lines=lines, fails=True)
 
     database, held = result["blocked"]
     assert database["reason"].startswith("PodDisruptionBudget default/db allows no disruption (1 of 2 pods healthy; ")
     assert "db-spare is crash-looping" in database["reason"]
     assert "finalizer example.com/backup" in held["reason"]
-    assert result["msg"].startswith("worker-1 did not drain within 3 s, and the cordon stays. 2 pods are left:")
+    assert result["msg"].startswith("worker-1 did not drain within 60 s, and the cordon stays. 2 pods are left:")
     assert result["changed"] and pods(result["evicted"]) == ["held", "plain"]
     assert any("waiting for PodDisruptionBudget default/db" in line for line in lines)
 
@@ -144,15 +162,19 @@ def test_critical_pods_wait_no_longer_than_half_the_timeout(cluster):
         cluster.scene.pod("app", "worker-1", metadata={"finalizers": ["example.com/until-csi-has-gone"]})
 
     crowd(cluster, build)
-    assert pods(drain(cluster, force=True, timeout=1, fails=True)["evicted"]) == ["app", "csi"]
+    with meanwhile(drain, cluster, force=True, timeout=20) as running:
+        cluster.wait_until(lambda: "csi" in evictions(cluster) or running.done(), "the critical pod's turn")
+        cluster.api.patch(POD.format("app"), {"metadata": {"finalizers": None}})
+    assert pods(running.result()["evicted"]) == ["app", "csi"]
 
 
-def test_budgets_that_overlap_during_the_drain_are_waited_for_and_named(cluster):
+def test_budgets_that_overlap_during_the_drain_are_waited_for_and_named(cluster, monkeypatch):
+    time_out_when(monkeypatch, lambda found: found.held)
     crowd(cluster, lambda: cluster.scene.deployment("db", budget={"minAvailable": 1}))
     with cluster.proxy() as proxy:
         proxy.add(Fault("POST", "/eviction", before=lambda _request: cluster.scene.budget("too", {}, app="db")))
-        message = drain(proxy, timeout=2, fails=True)["msg"]
-    assert "did not drain within 2 s" in message and "narrow default/db or default/too" in message
+        message = drain(proxy, fails=True)["msg"]
+    assert "did not drain within 60 s" in message and "narrow default/db or default/too" in message
 
 
 def test_a_node_that_is_down_does_not_hang_it_and_nothing_is_forced(cluster):

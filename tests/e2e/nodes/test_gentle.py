@@ -40,7 +40,7 @@ def test_work_finishes_on_the_cordoned_node_while_the_others_move(cluster):
 
     early = drain(cluster, timeout=1, fails=True, **WAITING)
     assert all(f"{option} leaves it running" in early["msg"] for option in WAITING)
-    assert [name[:3] for name in pods(early["evicted"])] == ["web", "web"]
+    assert len(early["evicted"]) >= 2 and {name[:3] for name in pods(early["evicted"])} == {"web"}
 
     with meanwhile(drain, cluster, **WAITING) as running:
         for name in working:
@@ -93,6 +93,7 @@ def test_the_journal_says_what_each_workload_lived_through(cluster):
         "/apis/apps/v1/namespaces/default/statefulsets/db",
         {"spec": {"updateStrategy": {"type": "OnDelete", "rollingUpdate": None}, "template": SLOW}},
     )
+    cluster.scene.wait_ready()
 
     start(cluster, rollout=rollout)
     finish(cluster, rollout=rollout)

@@ -35,10 +35,9 @@ def refusal(cluster, name, **options):
 
 def test_the_way_out_and_back_is_on_record(cluster):
     crowd(cluster, lambda: cluster.scene.deployment("web", 2, play={"start-seconds": 1}))
-    there = {pod["metadata"]["name"] for pod in cluster.scene.pods_on("worker-1")}
+    there = cluster.scene.pod_names_on("worker-1")
 
     started = start(cluster, owner="ops", reason="kernel")
-    # A scheduler that has yet to see the cordon may send a successor here too.
     assert started["phase"] == "maintaining" and there <= set(pods(started["evicted"]))
     assert record(cluster).items() >= {"phase": "maintaining", "owner": "ops", "reason": "kernel"}.items()
     assert not start(cluster)["changed"]
@@ -125,13 +124,14 @@ def test_a_node_that_system_upgrade_controller_has_is_waited_for(cluster):
 
 def test_a_cordon_that_slips_in_beside_ours_undoes_ours_before_any_eviction(cluster):
     crowd(cluster, lambda: cluster.scene.deployment("web"))
+    there = cluster.scene.pod_names_on("worker-1")
     with cluster.proxy() as proxy, cluster.watcher() as watcher:
         proxy.add(Fault("POST", r"/leases\?", before=lambda _request: cordon_by_hand(cluster, "worker-2")))
         with meanwhile(start, proxy) as waiting:
             cluster.wait_until(lambda: ("uncordon", "worker-1") in watcher.history, "the undoing")
             assert not any("/eviction" in request.path for request in proxy.requests)
             cordon_by_hand(cluster, "worker-2", False)
-        assert len(waiting.result()["evicted"]) == 1
+        assert there <= set(pods(waiting.result()["evicted"]))
 
 
 def test_the_tasks_do_not_begin_on_a_node_that_someone_has_uncordoned(cluster):

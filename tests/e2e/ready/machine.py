@@ -11,7 +11,6 @@ from __future__ import annotations
 import json
 import os
 import shutil
-import socket
 import subprocess
 import sys
 import sysconfig
@@ -20,6 +19,7 @@ from pathlib import Path
 from typing import Any
 
 from plugins.module_utils.rehearsal.stage.binaries import from_conda_forge
+from plugins.module_utils.rehearsal.stage.control_plane import reserve_port
 from tests.e2e.ready import debian
 from tests.sandbox import wait_until
 
@@ -48,8 +48,8 @@ class Machine:
     def __init__(self, root: Path, packager: str | None, **state: Any) -> None:
         self.root = root
         self._tools = from_conda_forge("sshd", ["openssh", "bubblewrap"])
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self._port = probe.getsockname()[1]
+        self._reservation = reserve_port()
+        self._port = self._reservation.getsockname()[1]
         self._furnish()
         self.write("state.json", json.dumps(state))
         if packager == "apt-get":
@@ -122,6 +122,7 @@ class Machine:
         (self.root / path).write_text(text)
 
     def close(self) -> None:
+        self._reservation.close()
         self._process.kill()
         self._process.wait()
 

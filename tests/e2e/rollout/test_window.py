@@ -53,10 +53,13 @@ def test_nodes_that_were_all_cordoned_are_still_worked_on_within_the_budget(clus
     operator.run("drain_batch.yml", {**EVERY, "drain_batch_max_unavailable": 2})
 
     working, seen, peak = set(), set(), 0
-    for _kind, node in cluster.api.watch(NODES, version, timeoutSeconds=1):
+    last = max(int(node["metadata"]["resourceVersion"]) for node in cluster.api.list(NODES))
+    for _kind, node in cluster.api.watch(NODES, version, timeoutSeconds=60):
         phase = node["metadata"]["labels"].get("upgrade.clusterops.io/phase")
         (working.discard if phase in (None, "admitting") else working.add)(node["metadata"]["name"])
         seen, peak = seen | working, max(peak, len(working))
+        if int(node["metadata"]["resourceVersion"]) >= last:
+            break
     assert seen == set(names) and peak <= 2
     assert cluster.scene.cordoned() == names
 

@@ -97,7 +97,8 @@ def test_what_must_be_one_is_never_two(cluster):
     ]
     assert not any("set surge" in item["way_out"] for item in plan(cluster)["findings"])
     assert "and it cannot surge, because it is paused" in result["msg"]
-    assert (apps(result["evicted"]), len(result["warnings"])) == (["canary", "chart", "db", "disk", "recreate"], 4)
+    assert set(apps(result["evicted"])) == {"canary", "chart", "db", "disk", "recreate"}
+    assert len(result["warnings"]) == sum(app != "db" for app in apps(result["evicted"]))
     assert not [request for request in cluster.audit.writes() if request.resource == "pods"]
 
 

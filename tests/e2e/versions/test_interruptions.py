@@ -102,6 +102,7 @@ class Operator:
             assert self._runs[0].wait(PATIENCE).rc == 0, self._runs[0].output
         for run in self._runs:
             run.wait(PATIENCE)
+        wait_until(lambda: not any(run.descendants() for run in self._runs), "the heartbeats to end")
 
     def kill(self):
         for run in self._runs:

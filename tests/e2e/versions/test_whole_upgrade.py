@@ -37,6 +37,11 @@ def test_one_command_goes_from_1_31_to_1_33_and_a_second_changes_nothing(start_s
     assert "At most 2 nodes were out at once" in output
     assert not cluster.api.find(REMOVED_IN_1_32)
     assert [site.hosts[name].calls.count("systemctl restart kubelet") for name in site.workers] == [2] * workers
+    # The heartbeat outlives its run by a moment.
+    leases = "/apis/coordination.k8s.io/v1/namespaces/clusterops-upgrade/leases"
+    cluster.wait_until(
+        lambda: not cluster.api.list(leases, labelSelector="upgrade.clusterops.io/kind=run"), "its Lease to go"
+    )
     assert_finished(site, ansible)
 
 
