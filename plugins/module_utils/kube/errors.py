@@ -95,7 +95,16 @@ class Uncertain(Transient):
     advice = "Check the API server's health, or raise api_timeout."
 
 
-_BY_STATUS = {401: Unauthorized, 403: Forbidden, 404: NotFound, 409: Conflict, 410: Expired, 422: Invalid}
+_BY_STATUS = {
+    # What the server answers for a webhook that refuses without a code of its own.
+    400: Invalid,
+    401: Unauthorized,
+    403: Forbidden,
+    404: NotFound,
+    409: Conflict,
+    410: Expired,
+    422: Invalid,
+}
 
 
 def error_for(request: str, status: Status, is_json_patch: bool = False) -> ApiError:

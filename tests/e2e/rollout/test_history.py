@@ -1,5 +1,7 @@
 """What only the status needs is kept out of the journal, which every node reads."""
 
+import pytest
+
 from ansible_collections.clusterops.upgrade.plugins.modules import internal
 from tests.e2e import accounts
 from tests.e2e.calling import caller
@@ -73,12 +75,13 @@ def test_a_quota_that_leaves_no_room_for_the_history_stops_no_rollout(cluster):
     assert roll(cluster, membership)["phase"] == "done" and stored(cluster) == ["rollout-test"]
 
 
-def test_a_refused_write_to_the_history_fails_no_node(cluster):
+@pytest.mark.parametrize("status", [400, 403, 422])
+def test_a_policy_against_the_history_stops_no_rollout(cluster, status):
     cluster.scene.nodes(1)
-    membership = open_rollout(cluster)
 
     with cluster.proxy() as proxy:
-        proxy.add(Fault("PATCH", "history-test", status=422))
-        assert roll(proxy, membership)["phase"] == "done"
+        creating = proxy.add(Fault("POST", when=lambda seen: b"history-test" in seen.body, status=status, times=None))
+        writing = proxy.add(Fault("PATCH", "history-test", status=status, times=None))
+        assert roll(proxy, open_rollout(proxy))["phase"] == "done"
 
-    assert any(exchange.faulted for exchange in proxy.requests) and not cluster.scene.cordoned()
+    assert creating.hits and writing.hits and not cluster.scene.cordoned()

@@ -102,6 +102,17 @@ def test_what_must_be_one_is_never_two(cluster):
     assert not [request for request in cluster.audit.writes() if request.resource == "pods"]
 
 
+def test_a_webhook_that_refuses_the_release_is_quoted_with_the_way_out(cluster):
+    crowd(cluster, lambda: application(cluster, "web"))
+
+    with cluster.proxy() as proxy:
+        proxy.add(Fault("PATCH", "/pods/", status=400, message="a webhook says no", times=None))
+        message = drain(proxy, fails=True)["msg"]
+
+    assert "a webhook says no" in message and "or drain without surge" in message
+    require_whole(cluster)
+
+
 def test_where_no_successor_can_serve_the_old_pod_stays_and_the_failure_says_why(cluster):
     cluster.scene.nodes(["worker-1"], labels={"zone": "a", "first": "yes"})
     application(cluster, "large", spec=asks(cpu="10"), budget=STRICT)
