@@ -222,7 +222,7 @@ class Scene:
         return [key_of(node) for node in self._api.list(NODES) if is_cordoned(node)]
 
     def pod_names_on(self, node: str) -> set[str]:
-        """What a drain must evict. It may evict more: a scheduler that has yet to see the cordon sends successors."""
+        """A drain may evict others too: a scheduler that has yet to see the cordon sends successors there."""
         return {pod["metadata"]["name"] for pod in self.pods_on(node)}
 
     def pods_on(self, node: str) -> list[Object]:

@@ -1,3 +1,5 @@
+import itertools
+
 from ansible_collections.clusterops.upgrade.plugins.module_utils import task
 from ansible_collections.clusterops.upgrade.plugins.module_utils.drain import arrivals, evictor
 from ansible_collections.clusterops.upgrade.plugins.module_utils.drain.drain import Drain
@@ -169,7 +171,8 @@ def test_critical_pods_wait_no_longer_than_half_the_timeout(cluster):
 
 
 def test_budgets_that_overlap_during_the_drain_are_waited_for_and_named(cluster, monkeypatch):
-    time_out_when(monkeypatch, lambda found: found.held)
+    sightings = itertools.count(1)
+    time_out_when(monkeypatch, lambda found: found.held and next(sightings) > 1)
     crowd(cluster, lambda: cluster.scene.deployment("db", budget={"minAvailable": 1}))
     with cluster.proxy() as proxy:
         proxy.add(Fault("POST", "/eviction", before=lambda _request: cluster.scene.budget("too", {}, app="db")))

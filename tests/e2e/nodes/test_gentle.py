@@ -82,7 +82,7 @@ def test_a_node_that_is_given_back_returns_to_the_load_balancers(cluster):
     assert label(cluster) is None
 
 
-def test_the_journal_says_what_each_workload_lived_through(cluster):
+def test_the_report_says_what_each_workload_lived_through(cluster):
     def build():
         cluster.scene.deployment("guarded", 3, budget={"maxUnavailable": 1})
         cluster.scene.statefulset("db")

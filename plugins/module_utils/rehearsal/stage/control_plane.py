@@ -118,6 +118,7 @@ class ControlPlane:
         self._keeper.start(name, [self._program(name), *flags, *self._flags.get(name, ())], self._go)
 
     def _program(self, name: str) -> Path:
+        """The sandbox may choose another."""
         return self._binaries / name
 
     def wait(self, probe: Callable[[], object], what: str, timeout: float = 180) -> None:
