@@ -188,6 +188,20 @@ def test_the_proxy_spoils_one_request(cluster, fault, error, written):
     assert [request.faulted for request in proxy.requests] == [True, False, False]
 
 
+def test_lists_and_watches_wait_for_a_cache_that_is_being_filled(cluster):
+    cluster.scene.nodes(1)
+    with cluster.proxy() as proxy:
+        client = Api(proxy.access)
+        proxy.add(Fault("GET", "/nodes", status=429, message="storage is (re)initializing", times=2))
+        version = client.get(NODES)["metadata"]["resourceVersion"]
+        cluster.api.patch(WORKER, label("later"))
+        proxy.add(Fault("GET", "/nodes", status=429, message="storage is (re)initializing", times=2))
+
+        with contextlib.closing(client.watch(NODES, version)) as events:
+            assert any("seen" in node["metadata"]["labels"] for kind, node in events)
+    assert [request.faulted for request in proxy.requests] == [True, True, False] * 2
+
+
 def test_the_proxy_stages_a_race_and_streams_watches(cluster):
     cluster.scene.nodes(1)
     with cluster.proxy() as proxy:
@@ -313,7 +327,7 @@ def test_a_broken_pipe_on_one_connection_fails_no_request_on_another(sandbox):
 
 def test_another_etcd_can_be_chosen(tmp_path, monkeypatch):
     monkeypatch.setenv("SANDBOX_ETCD", str(etcd := tmp_path / "etcd"))
-    with pytest.raises(FileNotFoundError, match="which is no program"), Sandbox():
+    with pytest.raises(SystemExit, match="which is no program"), Sandbox():
         pass
 
     etcd.write_text(f'#!/bin/sh\ntouch {tmp_path}/started\nexec {binaries.install()}/etcd "$@"\n')

@@ -70,9 +70,7 @@ class SandboxPlane(ControlPlane):
         if name != "etcd" or not chosen:
             return super()._program(name)
         if not (found := shutil.which(os.path.expanduser(chosen))):
-            raise FileNotFoundError(
-                f"SANDBOX_ETCD is {chosen}, which is no program. Give the path of etcd, or unset it."
-            )
+            raise SystemExit(f"SANDBOX_ETCD is {chosen}, which is no program. Give the path of etcd, or unset it.")
         return Path(found).absolute()
 
     def _are_namespaces_filled(self) -> bool:

@@ -1,4 +1,4 @@
-"""A small JSON client by URL path. It never retries, and can reach nothing but loopback."""
+"""A small JSON client by URL path. It never repeats a write, and can reach nothing but loopback."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from urllib.parse import urlencode
 
 from ...core.objects import Object
 from .access import Access
+from .waiting import wait_until
 
 __all__ = ["NODES", "PODS", "UNREACHABLE", "Api", "ApiError", "Object", "Watch"]
 
@@ -153,16 +154,24 @@ class Api:
         headers = {"User-Agent": "sandbox", "Accept": "application/json", "Content-Type": "application/json", **headers}
         if self._access.token:
             headers["Authorization"] = f"Bearer {self._access.token}"
-        try:
-            content = None if body is None else json.dumps(body, separators=(",", ":")).encode()
+        content = None if body is None else json.dumps(body, separators=(",", ":")).encode()
+
+        def answer() -> http.client.HTTPResponse | None:
             connection.request(method, url, content, headers)
             response = connection.getresponse()
-            if response.status >= 400:
-                raise ApiError(f"{method} {url}", response.status, response.read())
+            if response.status < 400:
+                return response
+            refusal = ApiError(f"{method} {url}", response.status, response.read())
+            # So the server answers lists and watches until its cache of that kind is filled.
+            if method == "GET" and response.status == 429:
+                return None
+            raise refusal
+
+        try:
+            return wait_until(answer, f"the server to take {method} {url}", self._timeout)
         except BaseException:
             connection.close()
             raise
-        return response
 
 
 def _readable(stream: socket.socket) -> bool:
