@@ -14,6 +14,7 @@ from ..maintenance.rules.setbacks import WAITING
 from ..nodes.rules.quorum import is_control_plane
 from ..state import history, runs, store, waits
 from ..state.admission_lease import AdmissionLease
+from ..state.journal import DONE
 from ..state.record import ADMITTING, MAINTAINING, UnreadableRecord, record_of
 from ..task import Task
 from . import archive
@@ -32,7 +33,8 @@ def read_status(task: Task, name: str = "", with_report: bool = False) -> Object
         if not named:
             task.warn(f"No rollout is named {name!r}.")
         journals = [named] if named else []
-    journals = [found.told_by(history.find(client, found.key)) for found in journals]
+    histories = {found.key: history.find(client, found.key) for found in journals}
+    journals = [found.told_by(histories[found.key]) for found in journals]
     journals.sort(key=lambda found: (not found.finished, found.finished or found.about.get("began", "")))
     stored = client.list(LEASES.path(None, store.NAMESPACE), labelSelector=f"{store.KIND_LABEL}=run")
     live = {name_of(lease).removeprefix("run-"): lease for lease in stored if _is_fresh(lease, now)}
@@ -48,8 +50,13 @@ def read_status(task: Task, name: str = "", with_report: bool = False) -> Object
                 f"No report was written, because no rollout{f' named {name!r}' if name else ''} is on record."
             )
         cluster = {**result["cluster"], "version": client.get("/version")["gitVersion"]}
-        result["report"] = status.build(rollouts[-1], standing.places(journals[-1], nodes), cluster, now)
-        result["report"].update(status.workloads(journals[-1]))
+        latest, placed = journals[-1], standing.places(journals[-1], nodes)
+        result["report"] = {**status.build(rollouts[-1], placed, cluster, now), **status.workloads(latest)}
+        if not histories[latest.key].data and any(node.outcome == DONE and not node.times for node in placed.values()):
+            task.warn(
+                "The report lacks the phases and workloads of the nodes that are done, because the cluster has no "
+                "history of this rollout. For a full report, give drain_batch_report to the run itself."
+            )
     return result
 
 

@@ -1,7 +1,10 @@
 """What only the status needs is kept out of the journal, which every node reads."""
 
+from datetime import timedelta
+
 import pytest
 
+from ansible_collections.clusterops.upgrade.plugins.module_utils.core.objects import parse_timestamp
 from ansible_collections.clusterops.upgrade.plugins.modules import internal
 from tests.e2e import accounts
 from tests.e2e.calling import caller
@@ -18,8 +21,12 @@ def roll(cluster, membership):
     return finish(cluster, rollout=membership)
 
 
+def status(cluster):
+    return call(cluster, call="status", arguments={"with_report": True})
+
+
 def report(cluster):
-    return call(cluster, call="status", arguments={"with_report": True})["report"]
+    return status(cluster)["report"]
 
 
 def stored(cluster):
@@ -41,6 +48,7 @@ def test_the_journal_grows_by_an_outcome_and_the_status_still_tells_all(cluster)
     assert "managedFields" not in after["metadata"]
     assert [(node["name"], node["outcome"], len(node["phases"])) for node in told["nodes"]] == [("worker-1", "done", 3)]
     assert [(item["name"], item["lowest_ready"]) for item in told["workloads"]] == [("Deployment/default/web", 0)]
+    assert not status(cluster)["warnings"]
 
     call(cluster, call="close", arguments={"key": "test", "run": {"id": "first"}, "is_complete": True})
     open_rollout(cluster, name="")
@@ -61,6 +69,19 @@ def test_the_history_goes_with_its_journal_and_no_node_needs_it(cluster):
     cluster.wait_until(lambda: not stored(cluster), "the history to be collected")
 
 
+def test_without_the_history_a_report_has_the_true_duration_and_says_what_it_lacks(cluster):
+    cluster.scene.nodes(1)
+    membership = open_rollout(cluster)
+    cluster.api.delete(f"{STORE}/history-test")
+    roll(cluster, membership)
+    began = parse_timestamp(report(cluster)["began"])
+    cluster.api.patch(f"{STORE}/rollout-test", {"data": {"completed": f"{began + timedelta(seconds=90):%FT%TZ}"}})
+
+    found = status(cluster)
+
+    assert found["report"]["seconds"] == 90 and "has no history of this rollout" in found["warnings"][0]
+
+
 def test_a_quota_that_leaves_no_room_for_the_history_stops_no_rollout(cluster):
     cluster.scene.nodes(1)
     open_rollout(cluster)
@@ -75,13 +96,13 @@ def test_a_quota_that_leaves_no_room_for_the_history_stops_no_rollout(cluster):
     assert roll(cluster, membership)["phase"] == "done" and stored(cluster) == ["rollout-test"]
 
 
-@pytest.mark.parametrize("status", [400, 403, 422])
-def test_a_policy_against_the_history_stops_no_rollout(cluster, status):
+@pytest.mark.parametrize("code", [400, 403, 422])
+def test_a_policy_against_the_history_stops_no_rollout(cluster, code):
     cluster.scene.nodes(1)
 
     with cluster.proxy() as proxy:
-        creating = proxy.add(Fault("POST", when=lambda seen: b"history-test" in seen.body, status=status, times=None))
-        writing = proxy.add(Fault("PATCH", "history-test", status=status, times=None))
+        creating = proxy.add(Fault("POST", when=lambda seen: b"history-test" in seen.body, status=code, times=None))
+        writing = proxy.add(Fault("PATCH", "history-test", status=code, times=None))
         assert roll(proxy, open_rollout(proxy))["phase"] == "done"
 
     assert creating.hits and writing.hits and not cluster.scene.cordoned()

@@ -45,7 +45,8 @@ def status_lines(rollout: Object, now: float) -> list[str]:
 def build(rollout: Object, placed: Mapping[str, Place], cluster: Object, now: float) -> Object:
     """Like the report of a run, for all the rollout's runs. The cluster keeps no account of pods, waits and retries."""
     began = parse_timestamp(rollout["began"]).timestamp()
-    latest = max([began, *(moment for place in placed.values() for moment in place.times.values())])
+    finished = parse_timestamp(rollout["finished"] or rollout["began"]).timestamp()
+    latest = max([began, finished, *(moment for place in placed.values() for moment in place.times.values())])
     ended = max(now, latest) if rollout["live"] else latest
     nodes: list[Object] = [
         {
