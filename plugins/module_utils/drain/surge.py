@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 
 from ..core import selectors
-from ..core.objects import Object, condition, dig, group_by, labels_of, name_of, namespace_of, pick, uid_of
+from ..core.objects import Object, dig, group_by, labels_of, name_of, namespace_of, pick, uid_of
 from ..core.pods import is_live
 from ..kube.client import Client, parallel_map
 from ..kube.deadline import Deadline
@@ -16,6 +16,7 @@ from ..scheduling import slim
 from ..scheduling.pod_index import PodIndex, workload_of
 from ..state.released import is_released
 from .deployments import SELECTING, SurgeReader, find_deployment, selections_in
+from .ready_times import ReadyTimes
 from .release import put_back, release
 from .rules.budget import Pdb
 from .rules.options import DrainOptions
@@ -56,8 +57,7 @@ class Surge:
         self._deployments: dict[str, Object | None] = {}
         self._cordoned: set[str] = set()
         self._reread = Deadline(0)
-        # By UID and the time in its Ready condition. `minReadySeconds` runs on our own clock.
-        self._ready_for: dict[tuple[str, str], Deadline] = {}
+        self._ready_times = ReadyTimes()
         self._made: dict[str, tuple[str, str]] = {}
         # By UID, the latest move of each pod that it has had a say in.
         self.moves: dict[str, Move] = {}
@@ -157,8 +157,7 @@ class Surge:
 
     def _lacks(self, situation: Situation, ready: Object) -> str:
         seconds = dig(situation.deployment, "spec", "minReadySeconds") or 0
-        since = (uid_of(ready), condition(ready, "Ready").get("lastTransitionTime", ""))
-        if self._ready_for.setdefault(since, Deadline(0)).elapsed < seconds:
+        if self._ready_times.seconds(ready) < seconds:
             return f"pod {name_of(ready)} has not been Ready for its minReadySeconds of {seconds}"
         # A Service may select only a leader, which the successor cannot become while the old pod runs.
         served = self._services_of(situation.pod) & self._reader.services_for(ready)
