@@ -16,3 +16,6 @@ bugfixes:
   - >-
     drain_batch - if a rollout's journal is deleted during a run, the nodes in flight finish and no other starts. The
     run used to wait for a node that had failed without saying so on its record.
+  - >-
+    rehearse - with ``surge``, a rehearsal sometimes waited out ``minReadySeconds`` twice, and could report a timeout
+    that the real rollout would not have.
