@@ -13,7 +13,7 @@ class ReadyTimes:
 
     def seconds(self, pod: Object) -> float:
         """Only a later time means that it was unready in between. A rehearsal's kubelet moves the time back."""
-        uid, since = uid_of(pod), condition(pod, "Ready").get("lastTransitionTime", "")
+        uid, since = uid_of(pod), condition(pod, "Ready").get("lastTransitionTime") or ""
         if uid not in self._seen or since > self._seen[uid][0]:
             self._seen[uid] = since, Deadline(0)
         return self._seen[uid][1].elapsed
